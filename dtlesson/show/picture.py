@@ -78,10 +78,13 @@ class Picture:
             raise ValueError(f"This picture needs a file name that ends in {endings}.")
         Path(path).write_bytes(content.encode() if isinstance(content, str) else content)
 
-    def for_print(self) -> str:
-        """A small PNG in base 64. A PDF export by way of LaTeX cannot read HTML, and uses this."""
-        # The notebook stores this beside the picture. At full sharpness it would double the file.
-        return b64encode(small_png(self._image(1), self.width, PRINT_COLOURS)).decode()
+    def for_print(self) -> dict[str, str]:
+        """A small PNG, stored beside the HTML: a PDF export by way of LaTeX cannot read HTML."""
+        try:
+            image = self._image(sharpness=1)  # at full sharpness it would double the notebook
+        except ImportError:  # where resvg cannot load, as under Wine 8, the lesson goes on
+            return {}
+        return {"image/png": b64encode(small_png(image, self.width, PRINT_COLOURS)).decode()}
 
     def _image(self, sharpness: int = SHARPNESS) -> Image.Image:
         if isinstance(self.data, str):
@@ -92,4 +95,4 @@ class Picture:
         return self.alt
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        return {"text/html": self.html, "image/png": self.for_print(), "text/plain": self.alt}
+        return {"text/html": self.html, **self.for_print(), "text/plain": self.alt}

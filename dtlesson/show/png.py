@@ -6,7 +6,6 @@ from io import BytesIO
 from unicodedata import category
 
 from PIL import Image
-from resvg_py import svg_to_bytes
 
 from dtlesson.show.fonts import drawable, extra_fonts, has_font, usual_font
 
@@ -17,6 +16,8 @@ MOST_PIXELS = 50_000_000  # a tree with thousands of nodes is drawn less sharply
 
 def svg_as_image(svg: str, width: int, height: int, sharpness: int) -> Image.Image:
     """An SVG drawing of this many page pixels, as a browser would show it."""
+    from resvg_py import svg_to_bytes  # compiled code, which a lesson on screen does not need
+
     # An emoji that no font has is spelled out. Letters are dropped: `with_spelling` has done them.
     stand_ins = {
         ord(character): escape(drawable(character)) if category(character) == "So" else ""

@@ -59,8 +59,7 @@ class Row:
         return self.alt
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        printed = self._as_picture().for_print()
-        return {"text/html": self.html, "image/png": printed, "text/plain": self.alt}
+        return {"text/html": self.html, **self._as_picture().for_print(), "text/plain": self.alt}
 
 
 def printable(text: str) -> str:

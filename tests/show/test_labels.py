@@ -1,5 +1,6 @@
 """Users' own names and amounts: any script, any length, any size, with the fonts or without."""
 
+import sys
 import warnings
 from base64 import b64decode
 from io import BytesIO
@@ -123,3 +124,9 @@ def test_every_picture_saves_as_png_and_brings_one_for_pdf_exports(kind, tmp_pat
     assert saved.width == 2 * printed.width == pytest.approx(2 * picture.width, abs=16)
     right_half = np.asarray(saved.convert("L"))[:, saved.width // 2 :]
     assert (right_half < 80).sum() > 100  # dark pixels, which only text has
+
+
+def test_a_diagram_is_still_shown_where_resvg_cannot_load(monkeypatch):
+    monkeypatch.setitem(sys.modules, "resvg_py", None)
+    diagram = dt.plot_tree(dt.DecisionTreeClassifier().fit(X, ["a", "b"] * 6))
+    assert set(diagram._repr_mimebundle_()) == {"text/html", "text/plain"}

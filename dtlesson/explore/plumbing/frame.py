@@ -87,7 +87,7 @@ class Explorer(Live):
             f"{self.shown.html(self.height)}</div>"
         )
         printed = self.shown.as_picture(self.title).for_print()
-        return {"text/html": still, "image/png": printed, "text/plain": repr(self)}
+        return {"text/html": still, **printed, "text/plain": repr(self)}
 
     def __repr__(self) -> str:
         return f"{self.title}\n{self.shown.alt}\n{self.shown.sentence}"
