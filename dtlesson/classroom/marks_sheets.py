@@ -99,10 +99,12 @@ def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
 
 
 def _workbook_as_csv(path: Path) -> str:
-    from dtlesson.reading.cells import Cells  # slow to import, and most sheets are CSV files
+    from dtlesson.reading.workbooks import (
+        sheet_as_csv,
+    )  # slow to import, and most sheets are CSV files
 
     try:
-        return Cells(path).data.decode()
+        return sheet_as_csv(path, sheet=None)
     except ValueError:
         raise ValueError("it is not a workbook with one sheet: save the marks as CSV.") from None
 

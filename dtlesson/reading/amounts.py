@@ -1,11 +1,12 @@
 """Numbers as people write them: 1.234,5 and $1,200 and 12kg and (3.00)."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
-from dtlesson.reading.text_column import TextColumn
+from dtlesson.reading.doubt import Doubt
 
 GROUPING = "'’ \u202f"  # these mark thousands, whatever the decimal mark is
 NUMBER = {
@@ -41,11 +42,6 @@ def bare(value: str) -> str:
     return DEBIT.sub(r"-\1\2", UNIT.sub("", value))
 
 
-def unit_of(value: str) -> str:
-    """The unit, in the singular."""
-    return "".join(UNIT.findall(value)).strip().removesuffix("s")
-
-
 def is_amount(value: str) -> bool:
     return bool(decimal_marks([bare(value)]))
 
@@ -59,54 +55,47 @@ def decimal_marks(numbers: list[str]) -> list[str]:
     return [mark for mark in NUMBER if all(map(NUMBER[mark].fullmatch, numbers))]
 
 
-def proven_marks(column: TextColumn) -> set[str]:
-    """The decimal mark, if this is a column of amounts that only one mark fits."""
-    if not all(map(is_amount, column.values.head())):
-        return set()
-    marks = decimal_marks([bare(value) for value in column.values])
-    return set(marks) if len(marks) == 1 else set()
-
-
-def parse(numbers: list[str], decimal: str, are_percentages: bool = False) -> np.ndarray:
-    """Whole numbers if all are written so, and otherwise floats."""
-    changes = dict.fromkeys(".," + GROUPING, "") | {decimal: ".", "−": "-"}
-    plain = pd.Series(numbers, dtype=object).str.translate(str.maketrans(changes))
-    if are_percentages:
-        plain += "e-2"  # exact, where dividing by 100 is not
-    is_whole = len(plain) and plain.str.fullmatch(r"[-+]?\d{1,18}").all()
-    return plain.to_numpy().astype(np.int64 if is_whole else float)
+def proven_mark(columns: Iterable[list[str]]) -> str | None:
+    """A column that can be read only one way shows how the whole file writes its numbers."""
+    fitting = [decimal_marks([bare(value) for value in column]) for column in columns]
+    proven = {marks[0] for marks in fitting if len(marks) == 1}
+    return proven.pop() if len(proven) == 1 else None
 
 
 def first_like_a_code(numbers: list[str]) -> str | None:
     """The first value that loses something as a number: 007, a card number, 1.10 beside 1.1."""
     known = set(numbers)
     for number in numbers:
-        if CODE.fullmatch(number) or (
-            ENDS_IN_ZERO.fullmatch(number) and number.rstrip("0") in known
-        ):
+        has_a_twin = ENDS_IN_ZERO.fullmatch(number) and number.rstrip("0") in known
+        if CODE.fullmatch(number) or has_a_twin:
             return number
     return None
 
 
-def to_numbers(column: TextColumn, decimal: str | None) -> pd.Series:
-    """A column of amounts. `decimal` is the mark to use if the column itself allows both."""
-    values = column.values
-    units = values.map(unit_of)
-    in_other_units = values[units != units.mode().get(0)]
-    if len(in_other_units):
-        raise column.question(in_other_units.iloc[0], "unlike its other numbers: use one unit")
+def to_numbers(values: pd.Series, decimal: str | None) -> pd.Series:
+    """`decimal` is the mark to use if the values themselves allow both."""
+    units = values.map(lambda value: "".join(UNIT.findall(value)).strip().removesuffix("s"))
+    for value in values[units != units.mode()[0]]:
+        raise Doubt(value, "unlike its other numbers: use one unit")
 
     numbers = [bare(value) for value in values]
     marks = decimal_marks(numbers)
     if not marks:
         misfits = [values[[not form.fullmatch(n) for n in numbers]] for form in NUMBER.values()]
-        odd = min(misfits, key=len).iloc[0]
-        raise column.question(odd, "unlike its other numbers: use one decimal mark")
+        raise Doubt(min(misfits, key=len).iloc[0], "unlike its other numbers: use one decimal mark")
     if len(marks) == 2 and decimal is None:
-        for value, number in zip(values, numbers, strict=True):
-            if "." in number or "," in number:
-                point, comma = parse([number], ".")[0], parse([number], ",")[0]
-                problem = f"which may be {point} (pass decimal='.') or {comma} (pass decimal=',')"
-                raise column.question(value, problem)
-    mark = decimal if decimal in marks else marks[0]
-    return pd.Series(parse(numbers, mark, (units == "%").any()), index=values.index)
+        for value in values[["." in number or "," in number for number in numbers]]:
+            point, comma = (_parse([bare(value)], mark)[0] for mark in marks)
+            both = f"{point} (pass decimal='.') or {comma} (pass decimal=',')"
+            raise Doubt(value, f"which may be {both}")
+    if units.iloc[0] == "%":
+        numbers = [f"{number}e-2" for number in numbers]  # exact, where dividing by 100 is not
+    return pd.Series(_parse(numbers, decimal if decimal in marks else marks[0]), values.index)
+
+
+def _parse(numbers: list[str], decimal: str) -> np.ndarray:
+    """Whole numbers if all are written so, and otherwise floats."""
+    changes = dict.fromkeys(".," + GROUPING, "") | {decimal: ".", "−": "-"}
+    plain = pd.Series(numbers, dtype=object).str.translate(str.maketrans(changes))
+    is_whole = plain.str.fullmatch(r"[-+]?\d{1,18}").all()
+    return plain.to_numpy().astype(np.int64 if is_whole else float)

@@ -21,7 +21,7 @@ class Settings:
     columns: list[str] = field(default_factory=list)
     word_columns: list[str] = field(default_factory=list)
     decimal_found: str | None = None
-    is_plain_csv: bool = False  # separated by commas, with no sign of a decimal comma
+    has_commas: bool = False  # between its cells
     orders_found: dict[str, list[str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

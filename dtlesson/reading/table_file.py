@@ -1,20 +1,19 @@
 """Read a learner's own file: cut it into cells, find the table, then give each column a type."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import asdict, replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from dtlesson.reading import amounts, footer
-from dtlesson.reading.cells import Cells
+from dtlesson.reading import amounts, dates, footer
+from dtlesson.reading.cells import GAPS, Cells
 from dtlesson.reading.column_types import convert
 from dtlesson.reading.header import find_header, name_columns
 from dtlesson.reading.keywords import Settings
-from dtlesson.reading.plain_columns import ISO_DATE, read_rows
-from dtlesson.reading.text_column import TextColumn
+from dtlesson.reading.plain_numbers import look_plain, prove_plain
 
 Words = str | Iterable[str]
 
@@ -76,14 +75,15 @@ def read_table(
     cells = Cells(Path(path).expanduser(), settings.sep, sheet, encoding)
     if cells.width == 1 and sep is None and like is None:
         raise ValueError("The file has one column: say what separates its cells, as in sep=' '.")
-    table, plain_mark = _find_table(cells, settings)
+    table = _find_table(cells, settings)
     if unknown := set(_words(text)) - set(table):
         raise ValueError(f"text= names {min(unknown)!r}, but the columns are {list(table)}.")
 
     may_have_total = last_row is None and table.columns[0] not in _words(text)
     if may_have_total:
         footer.refuse_a_footer(table)
-    _convert_text_columns(table, cells, plain_mark, settings)
+    for name in table.columns[table.dtypes == "object"]:
+        table[name] = convert(table[name], settings)
     _mask_sentinels(table, settings)
     if may_have_total:
         footer.refuse_a_sum(table)
@@ -100,54 +100,43 @@ def _words(given: Any) -> list[str]:
     return [str(word) for word in (given if pd.api.types.is_list_like(given) else [given])]
 
 
-def _find_table(cells: Cells, settings: Settings) -> tuple[pd.DataFrame, str | None]:
-    """The table by row number, as text but for plain numbers, and the decimal mark of those."""
+def _find_table(cells: Cells, settings: Settings) -> pd.DataFrame:
+    """The rows that are not empty, by number. They are text, but for columns of plain numbers."""
     if settings.header_row is None:
         known_names = {*(settings.names or []), *settings.columns}
         settings.header_row = find_header(cells.top, settings.names is not None, known_names)
-    header_row = settings.header_row
-    if not any(map(any, cells.top[header_row : settings.last_row])):
-        raise ValueError(f"There are no rows of data under a header in row {header_row}.")
+    header, last = settings.header_row, settings.last_row
+    samples = [list(set(column) - {"", None}) for column in zip_longest(*cells.top[header:last])]
+    if not any(samples):
+        raise ValueError(f"There are no rows of data under a header in row {header}.")
+    samples = [[cell for cell in sample if cell not in GAPS] for sample in samples]
 
-    rows, mark = read_rows(cells, header_row, settings.last_row, text=[])
-    header = cells.top[header_row - 1] if header_row else None
-    name_at = name_columns(header, rows, settings.names)
-    text_at = list(name_at.index[name_at.isin(settings.text + settings.word_columns)])
-    if any(rows[at].dtype != object for at in text_at):
-        rows, mark = read_rows(cells, header_row, settings.last_row, text_at)
-    return rows[name_at.index].set_axis(name_at.tolist(), axis="columns"), mark
+    proven = "." if cells.is_workbook else amounts.proven_mark(samples)
+    settings.decimal_found = proven or settings.decimal_found
+    settings.has_commas = cells.separator == ","
+    decimal = settings.decimal or settings.decimal_found or ("." if settings.has_commas else None)
+    plain = [at for at, sample in enumerate(samples) if look_plain(sample, decimal)]
+    rows = cells.below(header, last, plain, decimal)
 
-
-def _convert_text_columns(
-    table: pd.DataFrame, cells: Cells, plain_mark: str | None, settings: Settings
-) -> None:
-    names = [name for name in table if table[name].dtype == object]
-    columns = [TextColumn(table[name], set(settings.missing)) for name in names]
-
-    # One column that can be read only one way tells us how the whole file writes its numbers.
-    proven = {plain_mark} - {None}
-    for column in columns:
-        if column.name not in settings.text + settings.word_columns:
-            proven |= amounts.proven_marks(column)
-    if cells.is_workbook:
-        proven = {"."}
-    if len(proven) == 1:
-        (settings.decimal_found,) = proven
-    settings.is_plain_csv = cells.separator == "," and "," not in proven
-
-    for column in columns:
-        table[column.name] = column.in_every_row(convert(column, settings))
+    name_at = name_columns(cells.top[header - 1] if header else None, rows, settings.names)
+    text_at = name_at.index[name_at.isin(settings.text + settings.word_columns)]
+    sound = [at for at in prove_plain(rows[plain], decimal, cells.data) if at not in text_at]
+    # An empty row turns whole numbers into floats, and a row of "NA" only looks empty.
+    if rows[rows[0].isna()].isna().all(axis="columns").any():
+        rows = cells.below(header, last, [], decimal).dropna(how="all")
+    elif sound != plain:
+        rows = cells.below(header, last, sound, decimal)
+    return rows[name_at.index].set_axis(name_at.tolist(), axis="columns")
 
 
 def _mask_sentinels(table: pd.DataFrame, settings: Settings) -> None:
     """A number or date that marks a gap does so however it is written: -9, -9.0 or -9,00."""
-    decimal = settings.decimal or settings.decimal_found
     for word in settings.missing:
-        if marks := amounts.decimal_marks([word]):
-            sentinel = amounts.parse([word], decimal if decimal in marks else marks[0])[0]
-            kind = "number"
-        elif re.fullmatch(ISO_DATE, word):
-            sentinel, kind = pd.to_datetime(word, errors="coerce"), "datetime"
+        if amounts.decimal_marks([word]):
+            decimal = settings.decimal or settings.decimal_found or "."
+            sentinel, kind = amounts.to_numbers(pd.Series([word]), decimal)[0], "number"
+        elif dates.is_date(word):
+            sentinel, kind = dates.readings(pd.Series([word], dtype=object))["YMD"][0], "datetime"
         else:
             continue
         for name in table.select_dtypes(kind):

@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from dtlesson.reading.text_column import TextColumn
+from dtlesson.reading.doubt import Doubt
 
 AM_PM = r"[ap]\.?\s?m\.?"
 TIME = re.compile(
@@ -44,13 +44,11 @@ def is_time(value: str) -> bool:
     return hours_in(value) is not None
 
 
-def to_hours(column: TextColumn) -> pd.Series:
-    values = column.values
+def to_hours(values: pd.Series) -> pd.Series:
     is_short = values.str.fullmatch(r"\d+:\d\d")
     if any(map(LAP.fullmatch, values)):  # beside 0:04.4, 9:47 is in minutes and seconds too
         values = values.mask(is_short, values + ".0")
     elif is_short.any() and (values.str.count(":") == 2).any():
         value = values[is_short].iloc[0]
-        problem = f"which may be {value}:00 or 0:{value}: write every time as h:mm:ss"
-        raise column.question(value, problem)
+        raise Doubt(value, f"which may be {value}:00 or 0:{value}: write every time as h:mm:ss")
     return values.map(hours_in)
