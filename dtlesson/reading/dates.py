@@ -44,11 +44,12 @@ DATE = re.compile(
 def months(languages: str = LANGUAGES) -> dict[str, str]:
     """From each way to write a month, in lower case, to its short name in English."""
     english = get_month_names("abbreviated", locale="en")
-    forms = product(["wide", "abbreviated"], ["format", "stand-alone"], languages.split())
     return {
         name.lower().rstrip("."): english[number]
-        for form in forms
-        for number, name in get_month_names(*form).items()
+        for language in languages.split()
+        for width in ("wide", "abbreviated")
+        for context in ("format", "stand-alone")
+        for number, name in get_month_names(width, context, language).items()
     }
 
 

@@ -3,8 +3,8 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import takewhile
 from math import floor, log10
-from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -42,7 +42,7 @@ def distinct(values: Iterable[Any], limit: int) -> list[str]:
     names = [readable(text, limit) for text in whole]
     for _ in range(3):  # names that part from the rest together may need parting from each other
         for alike in _groups_of_equals(names):
-            shared = commonprefix([whole[i] for i in alike])
+            shared = _shared_start([whole[i] for i in alike])
             for i in alike:
                 names[i] = _from_difference(whole[i], shared, limit)
     # What still reads the same, such as two words that are spelled out alike, is numbered.
@@ -79,6 +79,11 @@ def _beginning(text: str, room: int) -> str:
     while breadth(text) > room:
         text = text[:-1]
     return text
+
+
+def _shared_start(texts: list[str]) -> str:
+    agreeing = takewhile(lambda letters: len(set(letters)) == 1, zip(*texts, strict=False))
+    return "".join(letters[0] for letters in agreeing)
 
 
 def _from_difference(text: str, shared: str, limit: int) -> str:
