@@ -19,17 +19,17 @@ NUMBER = {
     )
     for decimal, thousands, lakhs in [(".", ",", r"(?:,\d\d)*"), (",", ".", "")]
 }
-CURRENCY = r"[A-Z]{0,2}[$£€¥￥₹₩₽₺₪]|^(?:USD|EUR|GBP|CHF|INR|Rs\.?|kr\.?)"
+CURRENCY = r"[A-Z]{0,2}[$£¥￥฿\u20a0-\u20c0]|^(?:USD|EUR|GBP|CHF|INR|Rs\.?|kr\.?)"
 # Only a known unit may touch its number, since 12B may be a seat and 4G a network.
 MEASURE = (
     r"[mkµ]?g|Kg|[mck]?m[²³23]?|m?[lL]|lbs?|oz|ft|mph|km/h|ms|h|hrs?|mins?|kWh?|[KMGT]B|[kKM]|bn"
     r"|°[CF]?|[円元원]|(?:year|month|week|day|hour|minute|second|mile)s?"
 )
+MEASURED = rf"[-+−(\d.eE)]+ ?(?:{MEASURE}|%)?"
 UNIT = re.compile(rf" ?(?:{CURRENCY}|%) ?|(?<=\d)(?: ?(?:{MEASURE})| [^\W\d]{{1,3}})$")
-FEET_AND_INCHES = re.compile(r"\d ?(['’]|ft) ?\d{0,2} ?([\"”]|''|in)?")
 # Accountants write -5.00 as (5.00) or 5.00-. A bare 5- may be a grade.
 DEBIT = re.compile(r"^\((.*\d.*)\)$|^(.*[.,]\d+)-$")
-CODE = re.compile(r"0\d+(\.\d+)?|\d{16,}")
+CODE = re.compile(r"0\d+(\.\d+)?|\d{16,}|\+\d{10,}")
 ENDS_IN_ZERO = re.compile(r"\d+\.\d*[1-9]0+")
 
 
@@ -63,7 +63,7 @@ def proven_mark(columns: Iterable[list[str]]) -> str | None:
 
 
 def first_like_a_code(numbers: list[str]) -> str | None:
-    """The first value that loses something as a number: 007, a card number, 1.10 beside 1.1."""
+    """The first value that loses something as a number: 007, a phone number, 1.10 beside 1.1."""
     known = set(numbers)
     for number in numbers:
         has_a_twin = ENDS_IN_ZERO.fullmatch(number) and number.rstrip("0") in known
@@ -75,19 +75,22 @@ def first_like_a_code(numbers: list[str]) -> str | None:
 def to_numbers(values: pd.Series, decimal: str | None) -> pd.Series:
     """`decimal` is the mark to use if the values themselves allow both."""
     units = values.map(lambda value: "".join(UNIT.findall(value)).strip().removesuffix("s"))
-    for value in values[units != units.mode()[0]]:
-        raise Doubt(value, "unlike its other numbers: use one unit")
+    for at in values.index[units != units.mode()[0]]:
+        raise Doubt(at, "unlike its other numbers: use one unit")
 
     numbers = [bare(value) for value in values]
     marks = decimal_marks(numbers)
     if not marks:
         misfits = [values[[not form.fullmatch(n) for n in numbers]] for form in NUMBER.values()]
-        raise Doubt(min(misfits, key=len).iloc[0], "unlike its other numbers: use one decimal mark")
+        raise Doubt(
+            min(misfits, key=len).index[0], "unlike its other numbers: use one decimal mark"
+        )
     if len(marks) == 2 and decimal is None:
-        for value in values[["." in number or "," in number for number in numbers]]:
-            point, comma = (_parse([bare(value)], mark)[0] for mark in marks)
-            both = f"{point} (pass decimal='.') or {comma} (pass decimal=',')"
-            raise Doubt(value, f"which may be {both}")
+        for at, number in zip(values.index, numbers, strict=True):
+            if "." in number or "," in number:
+                point, comma = _parse([number], ".")[0], _parse([number], ",")[0]
+                both = f"{point} (pass decimal='.') or {comma} (pass decimal=',')"
+                raise Doubt(at, f"which may be {both}")
     if units.iloc[0] == "%":
         numbers = [f"{number}e-2" for number in numbers]  # exact, where dividing by 100 is not
     return pd.Series(_parse(numbers, decimal if decimal in marks else marks[0]), values.index)

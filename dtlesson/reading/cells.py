@@ -97,7 +97,7 @@ class Cells:
                 yield row
         except csv.Error:
             problem = 'has a stray quote mark (") or an overlong cell'
-            raise ValueError(f"Row {number + 1} {problem}: correct it.") from None
+            raise ValueError(f"Row {number + 1} {problem}: correct it, or pass sep=.") from None
 
     def _refuse_broken_rows(self, header: int, last: int | None, columns_used: int) -> None:
         """Many short rows have only left off their empty cells. A few have lost a separator."""
@@ -110,8 +110,8 @@ class Cells:
         if broken := long or ([] if is_habit else short):
             raise ValueError(
                 f"Row {broken[0]} has {widths[broken[0]]} cell(s) where {usual} are expected: look "
-                f"for a lost or extra separator, or pass last_row={broken[0] - 1} if the table "
-                "ends above it."
+                f"for a lost or extra separator. Pass last_row={broken[0] - 1} if the table ends "
+                "above it, or header_row= if it starts below."
             )
 
 
@@ -124,7 +124,9 @@ def _standard_text(name: str, text: str) -> str:
     """The text with one kind of line end, of space and of accent."""
     if "\0" in text:
         raise ValueError(f"{name} has NUL bytes, unlike text: save it as 'CSV UTF-8'.")
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").lstrip("\ufeff")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\xa0", " ").lstrip("\ufeff")
     if not text or text.isspace():
         raise ValueError(f"{name} is empty: save the table again.")
     return normalize("NFC", text)
@@ -145,6 +147,6 @@ def _without_padding(text: str, separator: str) -> str:
     mark = re.escape(separator)
     if separator != "," and re.match(rf".*{mark}.*,\n", text):
         text = re.sub(r"(?m),+$", "", text)
-    if separator != " ":
+    if separator != " " and '"' in text:
         text = re.sub(f'" +(?=[{mark}\n]|$)', '"', text)
     return text

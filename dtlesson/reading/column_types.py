@@ -2,12 +2,11 @@
 
 import re
 from contextlib import suppress
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
-from dtlesson.reading import amounts, dates, times
+from dtlesson.reading import amounts, dates, times, words
 from dtlesson.reading.cells import GAPS, MISSING
 from dtlesson.reading.doubt import Doubt
 from dtlesson.reading.keywords import Settings
@@ -18,6 +17,8 @@ KINDS = {
     "times": times.is_time,
     "Booleans": lambda value: value.lower() in ("true", "false"),
 }
+DIGITS = r"-?\d(?:.*\d)?"  # from the first digit to the last
+GROUPED = r"\d[.,]\d{3}\b|^[A-Z]{3} \d+[.,]\d\d$"  # what only an amount has: 1,250 or AED 12.50
 
 
 def convert(cells: pd.Series, settings: Settings) -> pd.Series:
@@ -37,9 +38,9 @@ def convert(cells: pd.Series, settings: Settings) -> pd.Series:
         else:
             converted = _by_kind(filled, np.bincount(codes[codes >= 0]), settings)
     except Doubt as doubt:
-        row = cells.index[cells.str.strip() == doubt.value][0]
+        row = cells.index[codes == doubt.at][0]
         raise ValueError(
-            f"Column {name!r} has {doubt.value[:60]!r} in row {row}, {doubt.problem}. "
+            f"Column {name!r} has {typed[doubt.at][:60]!r} in row {row}, {doubt.problem}. "
             f"To keep the column as typed, pass text=[{name!r}]."
         ) from None
     column = converted.infer_objects().reindex(codes).set_axis(cells.index)
@@ -57,9 +58,11 @@ def _by_kind(filled: pd.Series, counts: np.ndarray, settings: Settings) -> pd.Se
         values = _without(filled, MISSING)
     if values.empty:
         return values.astype(float)
-    kinds = {kind for kind, fits in KINDS.items() if all(map(fits, values.to_numpy()))}
+    if not (kinds := _kinds_of(values)):
+        values = _without_shared_words(values)
+        kinds = _kinds_of(values)
     if "numbers" in kinds and "dates" not in kinds:  # 5 May has no unit
-        return _numbers_or_codes(values, settings)
+        return _numbers_or_codes(values, filled[values.index], settings)
     if "Booleans" in kinds:
         return (values.str.lower() == "true").astype("boolean")
     if len(values) > 1 and all(map(_is_season, values)):
@@ -71,8 +74,33 @@ def _by_kind(filled: pd.Series, counts: np.ndarray, settings: Settings) -> pd.Se
         told = set(settings.date_order or settings.orders_found.get(values.name, []))
         converted, settings.orders_found[values.name] = dates.to_dates(values, told)
         return converted
-    _refuse_strays(values, counts[values.index])
-    return _words(filled)
+    words.refuse_unreadable(values)
+    for kind, is_of_kind in KINDS.items():
+        words.refuse_strays(values, counts[values.index], kind, is_of_kind)
+    labels = _without(filled, MISSING)
+    if "NA" in filled.to_numpy() and labels.str.fullmatch("[A-Z]{2}").all():
+        raise Doubt((filled == "NA").idxmax(), "which may be a code or a gap (pass missing=['NA'])")
+    words.refuse_two_spellings(labels)
+    return labels
+
+
+def _kinds_of(values: pd.Series) -> set[str]:
+    return {kind for kind, fits in KINDS.items() if all(map(fits, values.to_numpy()))}
+
+
+def _without_shared_words(values: pd.Series) -> pd.Series:
+    """Words that every value has are a unit: 4.5 stars, 16:45 Uhr, KSh 1,250. Room 12 is a name."""
+    first = re.fullmatch(rf"([^-−(<>\d]*){DIGITS}(\D*?)s?", values.iloc[0])
+    if first is None:
+        return values
+    before, after = first.groups()
+    ends_in_a_word = not before and after.startswith(" ")
+    if not (ends_in_a_word or values.head(50).str.contains(GROUPED).any()):
+        return values
+    inside = values.str.extract(
+        f"^{re.escape(before)}({DIGITS}){re.escape(after)}s?$", expand=False
+    )
+    return inside if not inside.hasnans and _kinds_of(inside) else values
 
 
 def _is_season(value: str) -> bool:
@@ -81,48 +109,15 @@ def _is_season(value: str) -> bool:
     return years is not None and (int(years[1]) + 1) % 100 == int(years[2])
 
 
-def _numbers_or_codes(values: pd.Series, settings: Settings) -> pd.Series:
+def _numbers_or_codes(values: pd.Series, typed: pd.Series, settings: Settings) -> pd.Series:
     if code := amounts.first_like_a_code(values.tolist()):
-        if all(map(str.isdigit, values)):
-            return values
+        if values.str.lstrip("+").str.isdigit().all():
+            return typed
         if settings.decimal is None:
-            raise Doubt(code, f"which may be a code, or {float(code)} (pass decimal='.')")
+            problem = f"which may be a code, or {float(code)} (pass decimal='.')"
+            raise Doubt((values == code).idxmax(), problem)
     decimal = settings.decimal or settings.decimal_found
-    # Between commas, 1.200 is what it seems, but €1.200 and 1,200 need not be.
-    if decimal is None and settings.has_commas:
-        decimal = None if values.str.contains(f",|{amounts.CURRENCY}").any() else "."
+    # Between commas, 1.200 and 1.200 kg are what they seem, but 1.200 kr and 1,200 need not be.
+    if decimal is None and settings.has_commas and typed.str.fullmatch(amounts.MEASURED).all():
+        decimal = "."
     return amounts.to_numbers(values, decimal)
-
-
-def _refuse_strays(values: pd.Series, counts: np.ndarray) -> None:
-    """Stop when a few odd values are all that would turn numbers or dates into categories."""
-    spread = values.iloc[:: 1 + len(values) // 50]
-    for kind, is_of_kind in KINDS.items():
-        if not any(map(is_of_kind, spread)):
-            continue
-        fits = values.map(is_of_kind).to_numpy(bool)
-        n_fitting, n_strays = counts[fits].sum(), counts[~fits].sum()
-        # Whole numbers may be labels, like tickets 1601 and A/5, so it takes more of them.
-        may_be_labels = kind == "Booleans" or all(map(str.isdigit, values[fits]))
-        most_rows_fit = n_fitting > (0.95 if may_be_labels else 0.5) * counts.sum()
-        most_values_fit = fits.sum() >= 10 * (~fits).sum()
-        if most_rows_fit or most_values_fit or n_strays < min(3, n_fitting):
-            stray = values[~fits].iloc[0]
-            advice = f"correct it, or pass missing=[{stray[:60]!r}] if it is a gap"
-            raise Doubt(stray, f"among {kind}: {advice}")
-
-
-def _words(filled: pd.Series) -> pd.Series:
-    words = _without(filled, MISSING)
-    if all(map(amounts.FEET_AND_INCHES.fullmatch, words)):
-        raise Doubt(words.iloc[0], "which has two units: use inches alone")
-    if "NA" in filled.to_numpy() and words.str.fullmatch("[A-Z]{2}").all():
-        raise Doubt("NA", "which may be a code or a gap (pass missing=['NA'])")
-    if len(words) <= 100 and words.nunique() <= 30:  # a few labels, and not names or remarks
-        first_spelling: dict[str, str] = {}
-        for label in words:
-            plain = normalize("NFKC", label).casefold().rstrip(".")
-            first = first_spelling.setdefault(plain, label)
-            if first != label and len(plain) > 1:
-                raise Doubt(label, f"but {first[:60]!r} higher up: spell them alike")
-    return words

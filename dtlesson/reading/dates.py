@@ -28,11 +28,11 @@ DATE = re.compile(
         \d{{4}}[-/.年년]\s?\d\d?[-/.月월]\s?\d\d?[.日일]?              # 2024-01-05
       | (?!\d\.\d+\.\d\d$)\d\d?[-/.]\s?\d\d?[-/.]\s?(?:\d\d){{1,2}}  # 5/1/24, not version 1.2.10
       | {YEAR}[-/年M]\d\d?月? | \d\d?[-/]{YEAR} | (?:0\d|1[0-2])/\d\d  # 2024-01, 01/2024, 01/24
-      | {YEAR}[-\s]?Q[1-4] | Q[1-4][-\s]{YEAR} | {YEAR}-W\d\d         # a quarter or a week
+      | {YEAR}[-\s]?Q[1-4] | Q[1-4][-\s]{YEAR}                      # a quarter
       | (?=.*\d)(?:{PART}{BETWEEN})?(?P<month>[^\W\d]{{3,}})(?:{BETWEEN}{PART}\b){{0,2}}
     )
-    (?:(?:T|,?\s+|\sat\s)
-       (?P<clock>\d\d?(?:[:.]\d[\d:.]+(?:\s?{AM_PM})?|\s?{AM_PM}))
+    (?:(?:T|(?<=\d{{4}}):|,?\s+|\sat\s)
+       (?P<clock>(?:{AM_PM}\s?)?\d\d?(?:[:.]\d[\d:.]+(?:\s?{AM_PM})?|\s?{AM_PM}))
        \s?(?:[a-z]{{1,4}})?(?:(?P<zone_hours>[-+]\d\d?):?(?P<zone_minutes>\d\d)?)?
        (?P<late_year>\s{YEAR})?
     )?$""",
@@ -58,9 +58,7 @@ def is_date(value: str) -> bool:
     date = DATE.match(value)
     if date is None or date["month"] is None:
         return date is not None
-    if re.fullmatch(rf"\d\d?\.? \D{{3,10}} {YEAR}", value):  # in any language
-        return True
-    is_like_a_label = re.fullmatch(r"[^-\d]+\d\d?|\d\d?[^-\d]+", value)
+    is_like_a_label = re.fullmatch(r"[^-/\d]+\d\d?|\d\d?[^-/\d]+", value)
     return date["month"].lower() in months("en_GB en" if is_like_a_label else LANGUAGES)
 
 
@@ -87,7 +85,7 @@ def _spaced(day: str) -> str:
     ('Jan 5 2023', '5 Jan 2023', '2023 4')
     """
     day = re.sub(r"q(\d)", lambda quarter: f" {3 * int(quarter[1]) - 2} ", day.lower())
-    parts = re.findall(r"\d+|[^\W\d]{3,}|w", day)  # with its w, a week fits no format
+    parts = re.findall(r"\d+|[^\W\d]{3,}", day)
     return " ".join(part if part.isdigit() else months().get(part, part) for part in parts)
 
 
@@ -110,7 +108,7 @@ def to_dates(values: pd.Series, told: set[str]) -> tuple[pd.Series, list[str]]:
     fitting = tried.dropna(axis="columns")
     if fitting.empty:
         problem = "which is no date, or not written like the others: write it as in 2024-12-31"
-        raise Doubt(values[_first_misfit(tried)], problem)
+        raise Doubt(_first_misfit(tried), problem)
     if told & set(fitting):
         fitting = fitting[[order for order in fitting if order in told]]
     elif _is_year_first_far_fetched(values, fitting):
@@ -121,13 +119,13 @@ def to_dates(values: pd.Series, told: set[str]) -> tuple[pd.Series, list[str]]:
     for rival in rivals:
         for at in values.index[dates != fitting[rival]]:
             both = f"{_offer(order, dates[at])} or {_offer(rival, fitting[rival][at])}"
-            raise Doubt(values[at], f"which may be {both}")
+            raise Doubt(at, f"which may be {both}")
     if order == "YMD" and order not in told:  # a slip such as 31/02/24 fits this order alone
         at = _first_misfit(tried.drop(columns="YMD"))
-        raise Doubt(values[at], f"which may be a slip or {_offer(order, dates[at])}")
+        raise Doubt(at, f"which may be a slip or {_offer(order, dates[at])}")
     for at, year in dates[dates > pd.Timestamp.now()].dt.year.items():
         if not re.search(r"\d{4}", values[at]):
-            raise Doubt(values[at], f"whose century is unclear: write {year - 100} or {year}")
+            raise Doubt(at, f"whose century is unclear: write {year - 100} or {year}")
     return dates, list(fitting)
 
 

@@ -8,7 +8,7 @@ import chardet
 
 # Unicode, and the code pages in which Excel saves a CSV file around the world.
 ENCODINGS = [
-    *["ascii", "utf-8", "utf-8-sig", "utf-16"],
+    *["utf-8", "utf-8-sig", "utf-16"],
     *["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"],
     *["cp932", "cp949", "gb18030", "big5hkscs"],
 ]
@@ -31,7 +31,6 @@ def decode_text(data: bytes, encoding: str | None = None) -> tuple[str, str]:
             b" ".join(words) + b" ",
             ignore_threshold=True,
             include_encodings=ENCODINGS,
-            prefer_superset=True,
             compat_names=False,
         )
         best = max(guesses, key=lambda guess: guess["confidence"] * ODDS.get(guess["encoding"], 1))

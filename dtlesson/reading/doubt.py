@@ -2,7 +2,7 @@
 
 
 class Doubt(Exception):
-    """The caller adds the column's name and the row."""
+    """`at` is the value's label in its Series. The caller adds the column, the row and the cell."""
 
-    def __init__(self, value: str, problem: str) -> None:
-        self.value, self.problem = value, problem
+    def __init__(self, at: int, problem: str) -> None:
+        self.at, self.problem = at, problem

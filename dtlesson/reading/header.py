@@ -45,9 +45,10 @@ def _compare_with_rows_below(row: list[str], below: list[list[str]]) -> tuple[li
         column = list(filter(None, cells_below))
         distinct = set(column)
         has_few_labels = len(distinct) <= len(column) / 2
-        if cell in distinct and len(distinct) > 1:
+        has_values = all(map(_is_value, column[-20:]))
+        if cell in distinct and len(distinct) > 1 and not has_values:
             like_data.append(cell)
-        elif column and (has_few_labels or all(map(_is_value, column[:20]))):
+        elif column and (has_few_labels or has_values):
             like_names.append(cell)
     return like_data, like_names
 

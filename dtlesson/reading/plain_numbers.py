@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from dtlesson.reading.amounts import first_like_a_code
+from dtlesson.reading.cells import TOP_ROWS
 
 # A cell such as 007, anywhere in the file. Starting with the 0 makes the search quick.
 ZERO_PADDED = re.compile(rb"0(?<![\d.:/-]0)\d+(?:\.\d+)?")
@@ -20,7 +21,9 @@ def look_plain(sample: list[str], decimal: str | None) -> bool:
 
 def prove_plain(numbers: pd.DataFrame, decimal: str | None, data: bytes) -> list[int]:
     """The columns whose lower cells were plain too: no word, no code and no unclear 1.000."""
-    padded = list(map(float, set(ZERO_PADDED.findall(data)))) if len(numbers.columns) else []
+    top = numbers.select_dtypes("number").head(TOP_ROWS).fillna(0)
+    may_be_codes = (top == top.round(3)).all().any()  # long fractions are not worth the search
+    padded = list(map(float, set(ZERO_PADDED.findall(data)))) if may_be_codes else []
     return [
         at
         for at, column in numbers.items()

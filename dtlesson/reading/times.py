@@ -6,13 +6,15 @@ import pandas as pd
 
 from dtlesson.reading.doubt import Doubt
 
-AM_PM = r"[ap]\.?\s?m\.?"
+AM = r"a\.?\s?m\.?|오전|上午|午前"  # Korean, Chinese and Japanese put it first
+AM_PM = rf"(?:{AM}|p\.?\s?m\.?|오후|下午|午後)"
 TIME = re.compile(
     rf"""(?:(?P<days>\d+)\sdays?,?\s)?
+    (?:(?P<first>{AM_PM})\s?)?
     (?P<hours>\d+)
-    (?:(?::|h\s?)(?P<minutes>[0-5]\d)(?:m|\s?min)?)?
+    (?:(?::(?=\d\d)|h\s?)(?P<minutes>[0-5]?\d)(?:m|\s?min)?)?
     (?::(?P<seconds>[0-5]\d(?:\.\d+)?))?
-    \s?(?P<am_pm>{AM_PM})?""",
+    \s?(?P<last>{AM_PM})?""",
     re.IGNORECASE | re.VERBOSE,
 )
 WITH_POINTS = re.compile(r"([01]?\d|2[0-3])\.\d\d\.\d\d")  # 18.00.00
@@ -30,13 +32,14 @@ def hours_in(value: str) -> float | None:
     if lap := LAP.fullmatch(value):
         return int(lap[1]) / 60 + float(lap[2]) / 3600
     time = TIME.fullmatch(value)
-    if not time or not (time["minutes"] or time["am_pm"]):
+    if not time or not (time["minutes"] or time["last"]):
         return None
-    days, hours, minutes, seconds = (float(part or 0) for part in time.groups()[:4])
-    if time["am_pm"]:
+    parts = time.group("days", "hours", "minutes", "seconds")
+    days, hours, minutes, seconds = (float(part or 0) for part in parts)
+    if am_pm := time["first"] or time["last"]:
         if hours > 12:
             return None
-        hours = hours % 12 + (12 if time["am_pm"][0] in "pP" else 0)
+        hours = hours % 12 + (0 if re.match(AM, am_pm.lower()) else 12)
     return 24 * days + hours + minutes / 60 + seconds / 3600
 
 
@@ -49,6 +52,6 @@ def to_hours(values: pd.Series) -> pd.Series:
     if any(map(LAP.fullmatch, values)):  # beside 0:04.4, 9:47 is in minutes and seconds too
         values = values.mask(is_short, values + ".0")
     elif is_short.any() and (values.str.count(":") == 2).any():
-        value = values[is_short].iloc[0]
-        raise Doubt(value, f"which may be {value}:00 or 0:{value}: write every time as h:mm:ss")
+        at = is_short.idxmax()
+        raise Doubt(at, f"which may be {values[at]}:00 or 0:{values[at]}: write all as h:mm:ss")
     return values.map(hours_in)
