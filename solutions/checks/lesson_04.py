@@ -1,7 +1,7 @@
 """Exercises and quiz for lesson 04, on information gain."""
 
 from functools import partial
-from itertools import combinations, pairwise
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ from dtlesson.exercises import (
 )
 
 from .gains import branches_of, equally, gain, gain_mistakes, one_branch_mistakes
+from .thresholds import HALF_THE_GAP, LAST_WITH_FIRST, NEIGHBOURS_SKIPPED, halfway
 
 
 def split(labels: Any, groups: Any) -> tuple[ndarray, ndarray]:
@@ -74,12 +75,8 @@ def one_hot(values: list[str]) -> dict[str, list[int]]:
     }
 
 
-def halfway(values: Any) -> list[float]:
-    return [(low + high) / 2 for low, high in pairwise(values)]
-
-
 def midpoints(values: Any) -> list[float]:
-    return halfway(sorted(set(values)))
+    return halfway(np.unique(values)).tolist()
 
 
 def gains(values: ndarray, labels: ndarray) -> dict[float, float]:
@@ -271,31 +268,15 @@ EXERCISES = [
                 "brackets.",
                 lambda values: np.unique(values)[:-1] + np.unique(values)[1:] / 2,
             ),
-            Mistake(
-                "half the gap",
-                "That is half the gap between neighbours. The midpoint is half their sum.",
-                lambda values: np.diff(np.unique(values)) / 2,
-            ),
-            Mistake(
-                "neighbours skipped",
-                "Some midpoints are missing. Every value but the last pairs with the next one, so "
-                "there is one midpoint fewer than there are distinct values.",
-                lambda values: midpoints(values)[::2],
-                lambda values: midpoints(values)[:-1],
-                lambda values: midpoints(values)[1:],
-            ),
+            HALF_THE_GAP,
+            NEIGHBOURS_SKIPPED,
             Mistake(
                 "a value for a midpoint",
                 "Those are the values themselves. A threshold goes midway between two of them.",
                 np.unique,
                 lambda values: np.unique(values)[:-1],
             ),
-            Mistake(
-                "last paired with first",
-                "There is one midpoint too many, between the last value and the first. At "
-                "position 0, `i - 1` means the last item, so start the loop at 1.",
-                lambda values: halfway([max(values), *sorted(set(values))]),
-            ),
+            LAST_WITH_FIRST,
             Mistake(
                 "every pair",
                 "You pair every value with every other. Only neighbours, in sorted order, need a "

@@ -25,6 +25,7 @@ from dtlesson.exercises.diagnosis.compare import same
 from dtlesson.exercises.tree_judges import grown_tree
 
 from .gains import after_alone, before_alone, gain, gain_mistakes, one_branch_mistakes
+from .thresholds import HALF_THE_GAP, LAST_WITH_FIRST, NEIGHBOURS_SKIPPED, halfway
 
 FITTED_TREES = ["dt.DecisionTreeClassifier", "sklearn.tree.DecisionTreeClassifier"]
 SPARE = "dtlesson.exercises.spare_parts"  # an answer that calls its own spare part would recurse
@@ -52,11 +53,6 @@ def random_rows(rng: Generator, size: int) -> tuple[pd.DataFrame, pd.Series]:
 def random_column(rng: Generator, size: int) -> tuple[pd.Series, pd.Series]:
     X, y = random_rows(rng, size)
     return X["weight"], y
-
-
-def halfway(values: Any) -> np.ndarray:
-    values = np.asarray(values)
-    return (values[:-1] + values[1:]) / 2
 
 
 def matched_by_index(values: pd.Series) -> pd.Series:
@@ -338,25 +334,9 @@ EXERCISES = [
                 "`//` rounds down. Divide with `/`, so that 1 and 2 give 1.5.",
                 lambda values: np.floor(candidate_thresholds(values)),
             ),
-            Mistake(
-                "half the gap",
-                "That is half the gap between neighbours. The midpoint is half their sum.",
-                lambda values: np.diff(np.unique(values)) / 2,
-            ),
-            Mistake(
-                "neighbours skipped",
-                "Some midpoints are missing. Every value but the last pairs with the next one, so "
-                "there is one midpoint fewer than there are distinct values.",
-                lambda values: candidate_thresholds(values)[::2],
-                lambda values: candidate_thresholds(values)[:-1],
-                lambda values: candidate_thresholds(values)[1:],
-            ),
-            Mistake(
-                "last paired with first",
-                "There is one midpoint too many, between the last value and the first. At "
-                "position 0, `i - 1` means the last item, so start the loop at 1.",
-                lambda values: halfway([values.max(), *np.unique(values)]),
-            ),
+            HALF_THE_GAP,
+            NEIGHBOURS_SKIPPED,
+            LAST_WITH_FIRST,
             Mistake(
                 "no empty result",
                 "Your function goes wrong only when all the values are equal. There is no "
