@@ -33,7 +33,7 @@ def equations(board):
     for block in re.split(r"\n(?! +=)", str(board)):
         steps = [step.strip().removesuffix(" bits") for step in block.split(" = ")[1:]]
         sums = [s for s in steps if re.fullmatch(r"(log2|max|[-+*/^(), \d]|\.\d)+", s)]
-        sums = [re.sub(r"log2 (\S+)", r"* log2(\1)", s).replace("^", "**") for s in sums]
+        sums = [re.sub(r"log2 ?(\S+)", r"* log2(\1)", s).replace("^", "**") for s in sums]
         if sums := [re.sub(r"max\(", "max(0, ", re.sub(r",(?=\d)", "", s)) for s in sums]:
             yield [eval(s, {"log2": log2}) for s in sums]
 

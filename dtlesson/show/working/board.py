@@ -14,14 +14,15 @@ from dtlesson.show.wording import readable
 T = TypeVar("T")
 _ENTITIES = {ord(character): f"&#{ord(character)};" for character in punctuation}
 _INERT = '<span class="mathjax_ignore tex2jax_ignore">'  # MathJax 3's name, and MathJax 2's
+_FRACTION = r"\\frac\{([^{}]*)\}\{([^{}]*)\}"  # with no other inside it
 # The little LaTeX that boards use, with its plain form, in order of replacement.
 _PLAIN_FORMS: dict[str, Any] = {
     r"\{,\}": ",",
     r" \\times 10\^\{(-?\d+)\}": r"e\1",
     r"\\(?:text|mathrm)\{(.*?)\}": r"\1",
     r"\\bar\{y\}": "mean",
-    r"\\frac\{([^{} ]*)\}\{([^{} ]*)\}": r"\1/\2",
-    r"\\frac\{([^{}]*)\}\{([^{}]*)\}": lambda parts: " / ".join(map(_bracketed, parts.groups())),
+    rf"(\\log_2|\\ln) ({_FRACTION})": r"\1(\2)",
+    _FRACTION: lambda parts: _divided(*parts.groups()),
     r"\\log_2": "log2",
     r"\\times": "*",
     r"\\mid": "|",
@@ -135,11 +136,18 @@ def joined(sign: str, terms: Sequence[str | None]) -> str:
     return f" {sign} ".join(term or r"\cdots" for term in terms)
 
 
-def _bracketed(term: str) -> str:
-    return f"({term})" if " " in term else term
+def _divided(top: str, bottom: str) -> str:
+    terms = [f"({term})" if " " in term or "/" in term else term for term in (top, bottom)]
+    return "/".join(terms) if terms == [top, bottom] else " / ".join(terms)
 
 
 def _plain(markup: str) -> str:
+    r"""Markdown and LaTeX as plain text.
+
+    >>> _plain(r"\frac{1}{\frac{2}{3}} + \ln \frac{4}{5}")
+    '1 / (2/3) + ln(4/5)'
+    """
     for pattern, plain in _PLAIN_FORMS.items():
-        markup = re.sub(pattern, plain, markup)
+        while re.search(pattern, markup):  # again, for a fraction of fractions
+            markup = re.sub(pattern, plain, markup)
     return unescape(markup)  # last, so that nothing above can touch a user's words
