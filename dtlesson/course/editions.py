@@ -16,7 +16,7 @@ from nbformat.v4.nbbase import random_cell_id
 from dtlesson.course import CourseError
 from dtlesson.course.kernel import ThisPythonOnly
 from dtlesson.course.lessons import KERNELSPEC, Lesson, exercise_texts, has_marker, stub, tagged
-from dtlesson.course.slides import mark_slides
+from dtlesson.course.slides import mark_slides, style_slides
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 CELL_SECONDS = 300
@@ -107,6 +107,7 @@ def _normalise(notebook: NotebookNode) -> None:
         if cell.cell_type == "code":
             cell.outputs = _without_widgets(_merged_streams(cell.outputs))
     _number_styled_tables(notebook)
+    style_slides(notebook.cells)
     mark_slides(notebook.cells)
 
 
