@@ -25,10 +25,10 @@ MEASURE = (
     r"[mkµ]?g|Kg|[mck]?m[²³23]?|m?[lL]|lbs?|oz|ft|mph|km/h|ms|h|hrs?|mins?|kWh?|[KMGT]B|[kKM]|bn"
     r"|°[CF]?|[円元원]|(?:year|month|week|day|hour|minute|second|mile)s?"
 )
-MEASURED = rf"[-+−(\d.eE)]+ ?(?:{MEASURE}|%)?"
 UNIT = re.compile(rf" ?(?:{CURRENCY}|%) ?|(?<=\d)(?: ?(?:{MEASURE})| [^\W\d]{{1,3}})$")
 # Accountants write -5.00 as (5.00) or 5.00-. A bare 5- may be a grade.
 DEBIT = re.compile(r"^\((.*\d.*)\)$|^(.*[.,]\d+)-$")
+BRACKETED_YEAR = re.compile(r"\((19|20)\d\d\)")
 CODE = re.compile(r"0\d+(\.\d+)?|\d{16,}|\+\d{10,}")
 ENDS_IN_ZERO = re.compile(r"\d+\.\d*[1-9]0+")
 
@@ -75,8 +75,11 @@ def first_like_a_code(numbers: list[str]) -> str | None:
 def to_numbers(values: pd.Series, decimal: str | None) -> pd.Series:
     """`decimal` is the mark to use if the values themselves allow both."""
     units = values.map(lambda value: "".join(UNIT.findall(value)).strip().removesuffix("s"))
-    for at in values.index[units != units.mode()[0]]:
+    units = units[values != "0"]  # nothing is nothing in any unit
+    for at in units.index[units != units.mode().get(0)]:
         raise Doubt(at, "unlike its other numbers: use one unit")
+    if all(map(BRACKETED_YEAR.fullmatch, values)):  # as after a film's title, and not a debit
+        values = values.str.strip("()")
 
     numbers = [bare(value) for value in values]
     marks = decimal_marks(numbers)
@@ -91,7 +94,7 @@ def to_numbers(values: pd.Series, decimal: str | None) -> pd.Series:
                 point, comma = _parse([number], ".")[0], _parse([number], ",")[0]
                 both = f"{point} (pass decimal='.') or {comma} (pass decimal=',')"
                 raise Doubt(at, f"which may be {both}")
-    if units.iloc[0] == "%":
+    if (units == "%").any():
         numbers = [f"{number}e-2" for number in numbers]  # exact, where dividing by 100 is not
     return pd.Series(_parse(numbers, decimal if decimal in marks else marks[0]), values.index)
 

@@ -17,31 +17,34 @@ KINDS = {
     "times": times.is_time,
     "Booleans": lambda value: value.lower() in ("true", "false"),
 }
-DIGITS = r"-?\d(?:.*\d)?"  # from the first digit to the last
-GROUPED = r"\d[.,]\d{3}\b|^[A-Z]{3} \d+[.,]\d\d$"  # what only an amount has: 1,250 or AED 12.50
 
 
 def convert(cells: pd.Series, settings: Settings) -> pd.Series:
     """The column in its proper type. Each distinct cell is examined once."""
     name = cells.name
     is_text = name in settings.text + settings.word_columns
-    if not is_text and re.match(r"\d{4}-\d\d-\d\d", str(cells.iloc[0])):
+    if not is_text and re.match(r"\d{4}-\d\d-\d\d|\d{8}T", str(cells.iloc[0])):
         with suppress(ValueError):  # the standard form, which pandas reads quickly
             return pd.to_datetime(cells, format="ISO8601", utc=True).dt.tz_localize(None)
 
     codes, distinct = pd.factorize(cells.to_numpy())  # an empty cell has the code -1
-    typed = pd.Series(list(map(str.strip, distinct)), dtype=object, name=name)
+    # New rows face the same questions as if they had been added to the earlier table.
+    earlier = [] if is_text else settings.examples.get(name, [])
+    typed = pd.Series(list(map(str.strip, [*distinct, *earlier])), dtype=object, name=name)
+    counts = np.append(np.bincount(codes[codes >= 0]), [len(cells) * 100] * len(earlier))
     filled = _without(typed, {"", *settings.missing})
     try:
         if is_text:
             converted = filled if name in settings.text else _without(filled, MISSING)
         else:
-            converted = _by_kind(filled, np.bincount(codes[codes >= 0]), settings)
+            converted = _by_kind(filled, counts, settings)
     except Doubt as doubt:
-        row = cells.index[codes == doubt.at][0]
+        at = doubt.at if doubt.at < len(distinct) else filled.index[0]
+        row = cells.index[np.argmax(codes == at)]
+        before = f" Earlier rows are written like {earlier[-1]!r}." if earlier else ""
         raise ValueError(
-            f"Column {name!r} has {typed[doubt.at][:60]!r} in row {row}, {doubt.problem}. "
-            f"To keep the column as typed, pass text=[{name!r}]."
+            f"Column {name!r} has {typed[at][:60]!r} in row {row}, "
+            f"{doubt.problem}.{before} To keep the column as typed, pass text=[{name!r}]."
         ) from None
     column = converted.infer_objects().reindex(codes).set_axis(cells.index)
     return column.astype(bool) if column.dtype == "boolean" and not column.hasnans else column
@@ -58,9 +61,11 @@ def _by_kind(filled: pd.Series, counts: np.ndarray, settings: Settings) -> pd.Se
         values = _without(filled, MISSING)
     if values.empty:
         return values.astype(float)
-    if not (kinds := _kinds_of(values)):
-        values = _without_shared_words(values)
-        kinds = _kinds_of(values)
+    kinds = _kinds_of(values)
+    if not kinds:
+        inside = words.without_shared_words(values)
+        if kinds := _kinds_of(inside):
+            values = inside
     if "numbers" in kinds and "dates" not in kinds:  # 5 May has no unit
         return _numbers_or_codes(values, filled[values.index], settings)
     if "Booleans" in kinds:
@@ -75,6 +80,7 @@ def _by_kind(filled: pd.Series, counts: np.ndarray, settings: Settings) -> pd.Se
         converted, settings.orders_found[values.name] = dates.to_dates(values, told)
         return converted
     words.refuse_unreadable(values)
+    words.refuse_two_units(values)
     for kind, is_of_kind in KINDS.items():
         words.refuse_strays(values, counts[values.index], kind, is_of_kind)
     labels = _without(filled, MISSING)
@@ -86,21 +92,6 @@ def _by_kind(filled: pd.Series, counts: np.ndarray, settings: Settings) -> pd.Se
 
 def _kinds_of(values: pd.Series) -> set[str]:
     return {kind for kind, fits in KINDS.items() if all(map(fits, values.to_numpy()))}
-
-
-def _without_shared_words(values: pd.Series) -> pd.Series:
-    """Words that every value has are a unit: 4.5 stars, 16:45 Uhr, KSh 1,250. Room 12 is a name."""
-    first = re.fullmatch(rf"([^-−(<>\d]*){DIGITS}(\D*?)s?", values.iloc[0])
-    if first is None:
-        return values
-    before, after = first.groups()
-    ends_in_a_word = not before and after.startswith(" ")
-    if not (ends_in_a_word or values.head(50).str.contains(GROUPED).any()):
-        return values
-    inside = values.str.extract(
-        f"^{re.escape(before)}({DIGITS}){re.escape(after)}s?$", expand=False
-    )
-    return inside if not inside.hasnans and _kinds_of(inside) else values
 
 
 def _is_season(value: str) -> bool:
@@ -117,7 +108,7 @@ def _numbers_or_codes(values: pd.Series, typed: pd.Series, settings: Settings) -
             problem = f"which may be a code, or {float(code)} (pass decimal='.')"
             raise Doubt((values == code).idxmax(), problem)
     decimal = settings.decimal or settings.decimal_found
-    # Between commas, 1.200 and 1.200 kg are what they seem, but 1.200 kr and 1,200 need not be.
-    if decimal is None and settings.has_commas and typed.str.fullmatch(amounts.MEASURED).all():
+    # Between commas, 1.200 is what it seems, but 1.200 km, €1.200 and 1,200 need not be.
+    if decimal is None and settings.has_commas and typed.str.fullmatch(r"[-+−\d.eE%]+").all():
         decimal = "."
     return amounts.to_numbers(values, decimal)

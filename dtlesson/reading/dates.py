@@ -34,7 +34,7 @@ DATE = re.compile(
     (?:(?:T|(?<=\d{{4}}):|,?\s+|\sat\s)
        (?P<clock>(?:{AM_PM}\s?)?\d\d?(?:[:.]\d[\d:.]+(?:\s?{AM_PM})?|\s?{AM_PM}))
        \s?(?:[a-z]{{1,4}})?(?:(?P<zone_hours>[-+]\d\d?):?(?P<zone_minutes>\d\d)?)?
-       (?P<late_year>\s{YEAR})?
+       (?:\s\([a-z\s]+\))?(?P<late_year>\s{YEAR})?
     )?$""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -20,6 +20,7 @@ class Settings:
     # The rest is found by reading a file. A few more rows of its table might not show it.
     columns: list[str] = field(default_factory=list)
     word_columns: list[str] = field(default_factory=list)
+    examples: dict[str, list[str]] = field(default_factory=dict)  # of other columns, as typed
     decimal_found: str | None = None
     has_commas: bool = False  # between its cells
     orders_found: dict[str, list[str]] = field(default_factory=dict)

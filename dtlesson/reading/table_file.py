@@ -1,5 +1,6 @@
 """Read a learner's own file: cut it into cells, find the table, then give each column a type."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from itertools import zip_longest
@@ -9,13 +10,14 @@ from typing import Any
 import pandas as pd
 
 from dtlesson.reading import amounts, dates, footer
-from dtlesson.reading.cells import GAPS, Cells
+from dtlesson.reading.cells import GAPS, TOP_ROWS, Cells
 from dtlesson.reading.column_types import convert
 from dtlesson.reading.header import find_header, name_columns
 from dtlesson.reading.keywords import Settings
 from dtlesson.reading.plain_numbers import look_plain, prove_plain
 
 Words = str | Iterable[str]
+PLAIN = ["1"]  # stands for a column of numbers with no unit
 
 
 def read_table(
@@ -55,7 +57,11 @@ def read_table(
     >>> read_table(datasets.path("penguins")).shape
     (344, 8)
     """
-    earlier = Settings(**like.attrs.get("read_with", {})) if like is not None else Settings()
+    if like is not None and not isinstance(like, pd.DataFrame):
+        raise ValueError("like must be a table that read_table gave, and not its file's name.")
+    earlier = (
+        Settings() if like is None else Settings(**json.loads(like.attrs.get("read_with", "{}")))
+    )
     orders = _words(date_order)
     if dayfirst is not None:
         orders.append("DMY" if dayfirst else "MDY")
@@ -69,7 +75,6 @@ def read_table(
         date_order=orders,
         missing=earlier.missing + _words(missing),
         text=earlier.text + _words(text),
-        orders_found=dict(earlier.orders_found),
     )
 
     cells = Cells(Path(path).expanduser(), settings.sep, sheet, encoding)
@@ -82,18 +87,29 @@ def read_table(
     may_have_total = last_row is None and table.columns[0] not in _words(text)
     if may_have_total:
         footer.refuse_a_footer(table)
+    typed = table.head(TOP_ROWS).copy()
     for name in table.columns[table.dtypes == "object"]:
         table[name] = convert(table[name], settings)
     _mask_sentinels(table, settings)
     if may_have_total:
         footer.refuse_a_sum(table)
 
+    table.attrs["read_with"] = _for_new_rows(settings, table, typed)
     table.index = pd.RangeIndex(len(table))
+    return table
+
+
+def _for_new_rows(settings: Settings, table: pd.DataFrame, typed: pd.DataFrame) -> str:
+    """What `like` needs to know. `typed` has the top rows as they were before conversion."""
     settings.columns = list(table)
     settings.word_columns = [name for name in table if table[name].dtype.kind == "O"]
     settings.header_row = 0 if settings.header_row == 0 else None  # a title may come and go
-    table.attrs["read_with"] = asdict(settings)  # for `like`
-    return table
+    settings.examples = {}
+    for name in table.columns.difference(settings.word_columns):
+        cells = typed[name][table[name].head(TOP_ROWS).notna()]
+        by_length = sorted(cells.unique(), key=len) if cells.dtype == object else PLAIN
+        settings.examples[name] = by_length[:1] + by_length[1:][-1:]
+    return json.dumps(asdict(settings), default=int)  # pandas copies a string at no cost
 
 
 def _words(given: Any) -> list[str]:
@@ -119,7 +135,8 @@ def _find_table(cells: Cells, settings: Settings) -> pd.DataFrame:
     rows = cells.below(header, last, plain, decimal)
 
     name_at = name_columns(cells.top[header - 1] if header else None, rows, settings.names)
-    text_at = name_at.index[name_at.isin(settings.text + settings.word_columns)]
+    not_plain = [name for name in settings.columns if settings.examples.get(name) != PLAIN]
+    text_at = name_at.index[name_at.isin(settings.text + not_plain)]
     sound = [at for at in prove_plain(rows[plain], decimal, cells.data) if at not in text_at]
     # An empty row turns whole numbers into floats, and a row of "NA" only looks empty.
     if rows[rows[0].isna()].isna().all(axis="columns").any():

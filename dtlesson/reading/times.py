@@ -12,10 +12,14 @@ TIME = re.compile(
     rf"""(?:(?P<days>\d+)\sdays?,?\s)?
     (?:(?P<first>{AM_PM})\s?)?
     (?P<hours>\d+)
-    (?:(?::(?=\d\d)|h\s?)(?P<minutes>[0-5]?\d)(?:m|\s?min)?)?
+    (?:(?::|h\s?)(?P<minutes>[0-5]\d))?
     (?::(?P<seconds>[0-5]\d(?:\.\d+)?))?
     \s?(?P<last>{AM_PM})?""",
     re.IGNORECASE | re.VERBOSE,
+)
+LENGTH = re.compile(  # 2 hr 22 min, 45m, PT1H30M. A bare 90s may be a decade.
+    r"(?:PT|(?=\d+ ?[hm]))(?:(\d+) ?(?:H|h|hrs?|hours?) ?)?(?:(\d+) ?(?:M|m|mins?|minutes?) ?)?"
+    r"(?:(\d+) ?(?:S|s|secs?|seconds?))?(?<!T)"
 )
 WITH_POINTS = re.compile(r"([01]?\d|2[0-3])\.\d\d\.\d\d")  # 18.00.00
 LAP = re.compile(r"(\d+):([0-5]\d\.\d+)")  # 1:23.456, in minutes and seconds
@@ -31,6 +35,9 @@ def hours_in(value: str) -> float | None:
         value = value.replace(".", ":", 2)
     if lap := LAP.fullmatch(value):
         return int(lap[1]) / 60 + float(lap[2]) / 3600
+    if length := LENGTH.fullmatch(value):
+        hours, minutes, seconds = (float(part or 0) for part in length.groups())
+        return hours + minutes / 60 + seconds / 3600
     time = TIME.fullmatch(value)
     if not time or not (time["minutes"] or time["last"]):
         return None

@@ -1,4 +1,4 @@
-"""Before a column is taken for words, stop at the signs that it holds something else."""
+"""Before a column is taken for words, look for signs that it holds something else."""
 
 import re
 from collections.abc import Callable
@@ -7,16 +7,41 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
+from dtlesson.reading.amounts import CURRENCY
 from dtlesson.reading.doubt import Doubt
 
-WORDS = r"\D{0,12}"
-DAY = r"\d{4}-\d\d-\d\d|\d\d?\W\d\d?\W\d{4}|\d\d?\.? \D{3,15} (19|20)\d\d|\d{4}-W\d\d"
+DIGITS = r"-?\d(?:.*?\d)??%?"
+OUT_OF = r" out of \d+| / \d+|/5|/100?"
+GROUPED = r"\d[.,]\d{3}\b|^[A-Z]{3} \d+[.,]\d\d$"  # what only an amount has: 1,250 or AED 12.50
+WORDS = r"\D{0,20}"
+DAY = r"\d{4}-\d\d-\d\d|\d{4}-W\d\d|(\d\d?\W\d\d?\W|\d\d?\.? \D{3,15} |\w+ \d\d?, )(19|20)\d\d"
 CLOCK = r"\d\d?:\d\d(:\d\d)?"
 UNREADABLE = {
     rf"{WORDS}({DAY})({WORDS}{CLOCK})?{WORDS}": "which is a date: write it as in 2024-12-31",
-    rf"{WORDS}{CLOCK}{WORDS}|PT(\d+[HMS])+": "which is a time: write it as in 18:30:00",
+    rf"{WORDS}{CLOCK}{WORDS}": "which is a time: write it as in 18:30:00",
     r"\d ?(['’]|ft) ?\d{0,2} ?([\"”]|''|in)?": "which has two units: use inches alone",
 }
+
+
+def without_shared_words(values: pd.Series) -> pd.Series:
+    """Words that all values have are a unit: 4.5 stars, 16:45 Uhr, KSh 1,250. Room 12 is a name."""
+    first = re.fullmatch(rf"([^-−(<>\d]*){DIGITS}((?:{OUT_OF})?[^\d%]*?)s?", values.iloc[0])
+    if first is None:
+        return values
+    before, after = first.groups()
+    ends_in_a_unit = after.startswith((" ", "/")) and re.fullmatch(f"{CURRENCY}|", before)
+    if not (ends_in_a_unit or values.head(50).str.contains(GROUPED).any()):
+        return values
+    inside = values.str.extract(f"^{re.escape(before)}({DIGITS}){re.escape(after)}s?$")[0]
+    return values if inside.hasnans else inside.rename(values.name)
+
+
+def refuse_two_units(values: pd.Series) -> None:
+    """Stop at 23.4 kmpl beside 17.3 km/kg. A few whole numbers, as in 1 Poor, are labels."""
+    units = values.head(200).str.extract(r"^\W?\d[\d.,]* (\D+?)s?$")[0]
+    are_amounts = len(units) > 10 or values.head(10).str.match(r"\W?\d+[.,]\d").any()
+    if are_amounts and not units.hasnans and 1 < units.nunique() <= 3:
+        raise Doubt((units != units.mode()[0]).idxmax(), "unlike its other numbers: use one unit")
 
 
 def refuse_unreadable(values: pd.Series) -> None:

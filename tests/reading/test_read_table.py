@@ -118,6 +118,17 @@ def with_column(cells):
         ("16:45 Uhr|9:30 Uhr", [16.75, 9.5]),
         ("오후 2:30:00|오전 12:15:00", [14.5, 0.25]),
         ("8h 0min|7h 30min", [8, 7.5]),
+        ("2h 30m|2h|45m", [2.5, 2, 0.75]),
+        ("2 hr 15 min|PT1H30M|PT36S", [2.25, 1.5, 0.01]),
+        ("80s|90s", ["80s", "90s"]),
+        ("4.5 out of 5 stars|3 out of 5 stars", [4.5, 3]),
+        ("4.1/5|3/5", [4.1, 3]),
+        ("1/4|3/4", ["1/4", "3/4"]),
+        ("64% off|5% off", [0.64, 0.05]),
+        ("$15.50 per hour|$20 per hour", [15.5, 20]),
+        ("0|$4.99|0", [0, 4.99, 0]),
+        ("(2019)|(1994)", [2019, 1994]),
+        ("(2019)|1994", [-2019, 1994]),
         ("Room 12|Room 2.14", ["Room 12", "Room 2.14"]),
         ("18-24 years|25-34 years", ["18-24 years", "25-34 years"]),
         ("Week 1 quiz|Week 2 quiz", ["Week 1 quiz", "Week 2 quiz"]),
@@ -232,7 +243,10 @@ def test_headers_that_are_numbers_or_lack_a_first_name(read):
         ("a;b\n" + "x;2024-01-02\n" * 300 + "y;2024-13-01\n", "'2024-13-01' in row 302"),
         (with_column("5'11|6 ft 1 in"), "in row 2, which has two units"),
         (with_column("3 Ocak 2024 Çarşamba|4 Ocak 2024 Perşembe"), "in row 2, which is a date"),
-        (with_column("PT30M23S|PT1H"), "in row 2, which is a time"),
+        (with_column("Mon 09:00|Tue 10:30"), "in row 2, which is a time"),
+        (with_column("June 13, 1980 (Spain)|July 2, 1980 (Peru)"), "in row 2, which is a date"),
+        (with_column("|".join([*(f"{n} kmpl" for n in range(11)), "9 km/kg"])), "row 13.*one unit"),
+        ("a,b\nx,120.000 km\ny,950 km\n", "may be 120.0 .* or 120000 "),
         (with_column("jan/21|fev/21"), "January 2021 .* or 21 January"),
         ("a,b\nx,Rp624.055\ny,Rp12.000\n", "'Rp624.055' in row 2, which may be 624.055 .* 624055"),
         ("a,b\nx,1.250 kr\ny,950 kr\n", "may be 1.25 .* or 1250 "),
@@ -256,6 +270,7 @@ def test_a_broken_table_is_refused_with_its_cause(read, content, message):
         {"header_row": -1},
         {"last_row": "end"},
         {"sep": "tab"},
+        {"like": "table.csv"},
         {"names": ["one"]},
         {"date_order": "DYM"},
         {"encoding": "ascii"},
@@ -297,6 +312,8 @@ def test_a_missing_file(tmp_path):
         ("5 января 2023 г.", "2023-01-05"),
         ("2024. 4. 8 오후 1:55:59", "2024-04-08 13:55:59"),
         ("2024/4/8 上午 3:10:11", "2024-04-08 03:10:11"),
+        ("20141013T093000", "2014-10-13 09:30"),
+        ("Tue Dec 16 2014 12:30:00 GMT-0800 (PST)", "2014-12-16 20:30"),
         ("08APR2024:15:38:40", "2024-04-08 15:38:40"),
         ("Thu Jan 05 09:05:11 2023", "2023-01-05 09:05:11"),
         ("29-Jan-24", "2024-01-29"),
@@ -424,6 +441,38 @@ def test_new_rows_are_read_like_the_old(read):
     assert new.dtypes.drop("cost").equals(table.dtypes.drop("cost"))
     assert new.iloc[0, :4].tolist() == ["90210", pd.Timestamp("2024-02-01"), 1234, "2"]
     assert new.isna().sum().to_dict() == {"zip": 0, "day": 1, "cost": 0, "size": 1, "n": 1}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("$28.34M|$5M", "$950K"),
+        ("159lbs|160lbs", "72kg"),
+        ("159|160", "72kg"),
+        ("12%|7%", "30"),
+        ("2:05:11|1:58:02", "58:31"),
+        ("1.5|2", "tbc"),
+    ],
+)
+def test_new_rows_in_another_unit_get_a_question(read, old, new):
+    table = read(with_column(old))
+    with pytest.raises(
+        ValueError, match=f"'{re.escape(new)}' in row 2.*Earlier rows are written like"
+    ):
+        read(with_column(new), like=table)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [("Rp 1.250.000|Rp 15.000", "Rp 15.000", 15000), ("KSh 1,250.50|KSh 5", "KSh 7", 7)],
+)
+def test_new_rows_lean_on_the_old_for_their_form(read, old, new, expected):
+    assert read(with_column(new), like=read(with_column(old)))["x"][0] == expected
+
+
+def test_a_new_row_with_no_date_still_has_a_column_of_dates(read):
+    table = read(with_column("2024-01-02|2024-03-04"))
+    assert read(with_column(""), like=table)["x"].dtype.kind == "M"
 
 
 def test_new_rows_of_a_file_with_no_header(read):
