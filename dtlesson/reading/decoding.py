@@ -26,9 +26,8 @@ def decode_text(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     ('город;n', 'cp1251')
     """
     if encoding is None:
-        words = _words_beyond_ascii(data)
         guesses = chardet.detect_all(
-            b" ".join(words) + b" ",
+            _words_beyond_ascii(data),
             ignore_threshold=True,
             include_encodings=ENCODINGS,
             compat_names=False,
@@ -47,13 +46,13 @@ def decode_text(data: bytes, encoding: str | None = None) -> tuple[str, str]:
         ) from None
 
 
-def _words_beyond_ascii(data: bytes) -> list[bytes]:
+def _words_beyond_ascii(data: bytes) -> bytes:
     """What chardet is shown. It knows languages, so a table's digits and lone signs mislead it."""
     if data.isascii():
-        return []
+        return b""
     rows = islice(filterfalse(bytes.isascii, io.BytesIO(data)), 1000)
     distinct = dict.fromkeys(re.findall(rb"[@-\xff]{2,}", b"".join(rows)))
     words = [word for word in distinct if not word.isascii()]
     # A few rows pasted from elsewhere must not pass a UTF-8 file off as something else.
     in_utf8 = [word for word in words if "\ufffd" not in word.decode(errors="replace")]
-    return in_utf8 if len(in_utf8) >= len(words) / 2 else words
+    return b" ".join(in_utf8 if len(in_utf8) >= len(words) / 2 else words) + b" "
