@@ -99,9 +99,8 @@ def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
 
 
 def _workbook_as_csv(path: Path) -> str:
-    from dtlesson.reading.workbooks import (
-        sheet_as_csv,
-    )  # slow to import, and most sheets are CSV files
+    # Imported here because it is slow to import, and most sheets are CSV files.
+    from dtlesson.reading.workbooks import sheet_as_csv
 
     try:
         return sheet_as_csv(path, sheet=None)
