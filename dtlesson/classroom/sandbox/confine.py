@@ -10,6 +10,7 @@ import errno
 import os
 import sys
 import sysconfig
+import zoneinfo
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -64,7 +65,8 @@ def readable() -> list[Path]:
     """Python and its libraries. A clone is on `sys.path` too, but only its package is listed."""
     installed = filter(is_site, sys.path)
     python = [sysconfig.get_path("stdlib"), f"{sys.prefix}/lib", f"{sys.base_prefix}/lib"]
-    return [PACKAGE, *map(Path, [*installed, *python, *SYSTEM_FILES.split()])]
+    time_zones = zoneinfo.TZPATH  # conda's Python keeps its own
+    return [PACKAGE, *map(Path, [*installed, *python, *time_zones, *SYSTEM_FILES.split()])]
 
 
 def require_private(*paths: Path) -> None:
