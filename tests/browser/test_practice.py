@@ -25,9 +25,10 @@ def test_a_problem_is_worked_by_keyboard_and_remembered_after_a_restart(lab):
     keys.press("Shift+Enter")  # out of habit. It must not run the cell again
     says(".dt-note", "Not yet right")
     first_box.fill("")
-    for answer in right[:-1]:
+    for place, answer in enumerate(right[:-1]):
         keys.type(answer)
         keys.press("Enter")
+        says(f".dt-note >> nth={place}", "✓")  # or the next answer could slip into this check
     keys.type(right[-1])  # in a menu, this chooses the option
     says(".dt-summary", "Right so far")
     keys.press("Enter")
